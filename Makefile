@@ -14,7 +14,7 @@ build: .venv/site
 	$(BIN)/mkdocs build
 
 test: lint browser
-	$(BIN)/pytest --numprocesses $(JOBS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist worksteal
 
 lint: .venv/dev node_modules
 	$(BIN)/ruff check .

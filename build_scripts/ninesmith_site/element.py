@@ -18,6 +18,7 @@ from ninesmith_site.templating import render
 # Stands for the site's root until the page's depth is known, in the built folder.
 SITE_ROOT = "ninesmith-root:"
 LINK = "link"
+TAB = "tab"
 
 
 class Question(NamedTuple):
@@ -59,8 +60,8 @@ def starting_values(instrument: Instrument, chosen: Mapping[str, str]) -> dict[s
 
 def _context(question: Question, site: str | None) -> dict[str, Any]:
     instrument = load(question.instrument)
-    values = starting_values(instrument, question.fields)
-    mode = choose_mode(instrument, question.fields)
+    fields = {name: text for name, text in question.fields.items() if name != TAB}
+    values, mode = starting_values(instrument, fields), choose_mode(instrument, fields)
     controls = []
     for name, field in instrument.fields.items():
         homes = [each for each in instrument.modes if name in each.slots]
@@ -70,6 +71,7 @@ def _context(question: Question, site: str | None) -> dict[str, Any]:
     report = ask(instrument, {control.name: control.value for control in controls if control.active})
     return {
         "instrument": instrument,
+        "tab": question.fields.get(TAB, instrument.tab),
         "page": page_of(instrument.name),
         "controls": controls,
         "presets": [(label, json.dumps(dict(fields))) for label, fields in instrument.presets],

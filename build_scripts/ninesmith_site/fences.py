@@ -30,7 +30,7 @@ def split_fences(lines: Sequence[str]) -> Iterator[str | Fence]:
         indent, marks, language = opening.groups()
         closing = re.compile(rf"[ \t>]{{0,{len(indent) + 3}}}{marks}{marks[0]}*\s*")
         end = next((at for at in range(position + 1, len(lines)) if closing.fullmatch(lines[at])), None)
-        if language.strip("{.} ") != "ninesmith":
+        if language.strip("{.} ").split()[:1] != ["ninesmith"]:
             yield from lines[position : (end or position) + 1]
         elif end is None:
             raise InputError(f"The ninesmith fence is never closed. End it with {marks}.", line=position + 1)

@@ -23,6 +23,8 @@ _BUFFER = 1 << 20
 
 # The files each calculator on the page holds, with whatever was parsed from them.
 _held: dict[int, dict[int, Source]] = {}
+# Each calculator's last question and its report, so that a copy or a download does not work it out again.
+_last: dict[int, tuple[Asked, Report]] = {}
 
 
 class _PageFile(io.RawIOBase):
@@ -122,7 +124,10 @@ def handle(request_json: str, read_into: ReadInto, progress: Progress = no_progr
         if kind == "pasted":
             return json.dumps({"block": _pasted_block(instrument, request["fields"])})
         asked = {**request["fields"], **_sources(request["owner"], request["files"], read_into)}
-        report = ask(instrument, asked, progress)
+        before, report = _last.get(request["owner"], (None, None))
+        if not (kind and report and report.instrument == instrument.name and before == asked):
+            report = ask(instrument, asked, progress)
+            _last[request["owner"]] = asked, report
     except InputError as error:
         errors = [_problem(instrument, each) for each in (error, *error.others)]
         return json.dumps({"errors": errors, "sheets": sheets(instrument, asked)})

@@ -34,5 +34,6 @@ with tempfile.TemporaryDirectory() as scratch:
             missed += not figure.is_met
             figures.append(figure)
             print(figure, flush=True)
-        record(group, module.__doc__, figures)
+        if figures:  # a group that was skipped keeps its last figures
+            record(group, module.__doc__, figures)
 sys.exit(1 if missed else 0)

@@ -133,3 +133,9 @@ def test_one_worker_and_the_inputs_last_the_whole_visit(page, site_url):
     page.locator("#faq a").click()
     expect(chain.fill(steps="1").headline).to_have_text("99%")
     assert len(workers) == 1
+
+
+def test_an_error_below_the_fold_is_repeated_by_the_answer(new_page, site_url):
+    page = new_page(height=500)
+    page.goto(site_url + "evals/gate/#v=1&calc=gate&results=96/100&threshold=90%25&alpha=x")
+    expect(Calc(page, "gate").wait("error").root.locator(".ns-problem")).to_contain_text("Alpha")

@@ -35,3 +35,9 @@ def test_an_example_of_misleading_arithmetic_is_live(page, site_url):
     page.get_by_text("Try it").first.click()
     expect(Calc(page).fill(steps="1").headline).to_have_text("95%")
     assert page.url == f"{site_url}guides/misleading/"
+
+
+def test_an_authors_folded_sections_stay_folded(visit):
+    page = visit("guides/misleading/")
+    expect(page.locator("ninesmith-calc:defined").first).to_be_attached()
+    expect(page.locator("details.example[open]")).to_have_count(0)

@@ -39,6 +39,13 @@ def test_a_fence_in_an_admonition_and_one_quoted_in_another_fence():
     assert "instrument: nope" in page.select_one("pre > code").text
 
 
+def test_tabs_take_the_authors_names():
+    page = convert(
+        fence("instrument: chain\ntab: <Old>\n---\ninstrument: chain").replace("ninesmith", 'ninesmith title="x"')
+    )
+    assert [tab.text for tab in page.select("[role=tab]")] == ["<Old>", "Uniform"]
+
+
 def test_several_calculators_have_distinct_ids():
     ids = [tag["id"] for tag in convert(fence("instrument: chain") * 2).select("[id]")]
     assert len(ids) == len(set(ids)) > 0

@@ -118,11 +118,14 @@ export class Calculator extends HTMLElement {
     clearTimeout(this.#urlTimer);
     const before = location.href;
     this.#urlTimer = setTimeout(() => {
-      if (!this.offsetWidth || location.href !== before) return;
-      const fragment = fragmentOf(this.linkPairs());
-      const page = location.pathname + location.search;
-      history.replaceState(history.state, "", fragment.length > LONGEST_LINK ? page : page + fragment);
+      if (this.offsetWidth && location.href === before) history.replaceState(history.state, "", this.address());
     }, URL_PAUSE_MS);
+  }
+
+  /** The page's address with these fields, if they fit. */
+  address() {
+    const fragment = fragmentOf(this.linkPairs());
+    return location.pathname + location.search + (fragment.length > LONGEST_LINK ? "" : fragment);
   }
 
   /** Fill the form from a shared link. @param {Link} link */
@@ -207,8 +210,8 @@ export class Calculator extends HTMLElement {
   #refused(errors) {
     this.status.set("error", true);
     this.form.showErrors(errors);
-    const general = errors.find((error) => !error.field);
-    if (general) this.status.showProblem(general.text, {});
+    const unseen = errors.find(({ field }) => !field || !this.form.isErrorInView(field));
+    if (unseen) this.status.showProblem(unseen.text, {});
     else this.status.announce(errors[0].text);
   }
 

@@ -36,7 +36,8 @@ export class Form {
     const form = part(root, "form");
     form.addEventListener("submit", (/** @type {Event} */ event) => event.preventDefault());
     form.addEventListener("input", (/** @type {Event} */ event) => this.#edited(/** @type {any} */ (event.target)));
-    for (const box of parts(root, '[data-control="data"]')) this.#acceptFiles(box);
+    const dataBoxes = parts(root, '[data-control="data"]');
+    for (const box of dataBoxes) this.#acceptFiles(box, dataBoxes.length === 1 ? root : box);
     for (const box of parts(root, "[data-sheet]")) {
       const { name } = part(box, "[name]");
       const dropFile = () => this.setFiles(name, []);
@@ -56,8 +57,8 @@ export class Form {
     this.onEdit();
   }
 
-  /** @param {HTMLElement} box */
-  #acceptFiles(box) {
+  /** @param {HTMLElement} box @param {HTMLElement} dropZone */
+  #acceptFiles(box, dropZone) {
     const picker = part(box, '[type="file"]');
     const { name } = part(box, "[name]");
     const take = (/** @type {Iterable<File>} */ files) => {
@@ -73,8 +74,8 @@ export class Form {
       part(box, "[name]").focus();
     });
     for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-      box.addEventListener(type, (event) => {
-        if (!event.dataTransfer?.types.includes("Files")) return;
+      dropZone.addEventListener(type, (event) => {
+        if (box.hidden || !event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
         box.toggleAttribute("data-dropping", type === "dragover");
         if (type === "drop") take(event.dataTransfer.files);
@@ -131,7 +132,7 @@ export class Form {
 
   /** @param {Control} control */
   #reveal(control) {
-    control.closest("details")?.setAttribute("open", "");
+    control.closest("details.ns-more")?.setAttribute("open", "");
     fieldBox(control).removeAttribute("data-no-choice");
   }
 
@@ -172,6 +173,13 @@ export class Form {
       control.setAttribute("aria-invalid", String(Boolean(text)));
       if (text) this.#reveal(control);
     }
+  }
+
+  /** @param {string} name */
+  isErrorInView(name) {
+    const control = /** @type {Control} */ (this.controls.get(name));
+    const { top, bottom } = part(fieldBox(control), ".ns-error").getBoundingClientRect();
+    return control === document.activeElement || (top >= 0 && bottom <= innerHeight);
   }
 
   /** @param {Sheets} sheets */

@@ -35,8 +35,12 @@ function followClick(event) {
   if (!link || !target) return;
   event.preventDefault();
   event.stopPropagation();
+  /** @type {Calculator | null} */
+  const source = anchor.closest("ninesmith-calc[data-owns-url]");
+  if (source) history.replaceState(history.state, "", source.address());
   target.open(link);
-  target.updateUrl();
+  if (source) history.pushState(history.state, "", target.address());
+  else target.updateUrl();
   part(target, ".ns-answer").focus({ preventScroll: true });
   if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
 }

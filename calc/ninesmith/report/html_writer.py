@@ -30,7 +30,7 @@ _STYLE = """
 
 def _cell(cell: Cell) -> str:
     """A span's upper end is an element, which a narrow page sets on a line of its own."""
-    if isinstance(cell, Span):
+    if type(cell) is Span:  # a subclass spells itself
         return f"{escape(cell.low.digits())} to <span>{escape(str(cell.high))}</span>"
     return escape(cell_text(cell))
 

@@ -142,7 +142,11 @@ def answer(given: Inputs) -> Answer:
     sentence = f"{evidence}. At {confidence} confidence, the true {what} is {_claim(best.limits, given.sides)}."
     limits = {method.key: method.limits for method in methods}
     told = Answer(
-        headline=Headline(what.capitalize(), str(percent(estimate)), f"{level} {span(best.limits)} ({best.label})"),
+        headline=Headline(
+            what.capitalize(),
+            str(percent(estimate)),
+            f"{level} {span(best.limits)} ({best.label.replace('Plus', 'plus')})",
+        ),
         sentence=f"{sentence} {plan if needed > results.tasks else f'That is already within {precision}.'}",
         values={
             "estimate": estimate,

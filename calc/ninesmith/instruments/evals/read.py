@@ -73,7 +73,9 @@ def _command(link: Link, files: Sequence[Log | Other]) -> str:
         index = source.partition("/")[2]
         for file in [files[int(index)]] if index else files:
             words += [f"--{field}", file.name or "FILE"]
-    return shlex.join([*words, *(word for field, text in link.fields.items() for word in (f"--{field}", text))])
+    lacks_total = any(series.only_passes for file in files if isinstance(file, Log) for series in file.series)
+    fields = {"total": "TASKS_IN_ALL", **link.fields} if lacks_total else link.fields
+    return shlex.join([*words, *(word for field, text in fields.items() for word in (f"--{field}", text))])
 
 
 def _file_facts(file: Log | Other, systems: Sequence[Chosen]) -> dict[str, Any]:
@@ -108,7 +110,7 @@ def _sentence(files: Sequence[Log | Other], systems: Sequence[Chosen], links: Se
         results = systems[0].results
         what = counted(results.tasks, "task") + f" in {counted(results.runs, 'run')}" * (results.runs > results.tasks)
     return f"{holds} {what}. " + (
-        f"Start with {links[0].instrument}." if links else "Give files of one kind at a time."
+        f"Next, {links[0].text[0].lower()}{links[0].text[1:]}." if links else "Give files of one kind at a time."
     )
 
 

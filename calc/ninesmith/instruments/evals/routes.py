@@ -84,14 +84,16 @@ def _for_one(chosen: Chosen | None, source: str, fields: Mapping[str, str]) -> l
     return links
 
 
-def _for_two(sides: Sequence[Chosen], carry: Mapping[str, str], fields: Mapping[str, str]) -> list[Link]:
+def _for_two(
+    sides: Sequence[Chosen], carry: Mapping[str, str], fields: Mapping[str, str], which: str = "the two"
+) -> list[Link]:
     """Without `sides`, the files are lists of passes, which share their ids."""
     results = [side.results for side in sides]
     if results and (any(each.tally for each in results) or results[0].scores.keys().isdisjoint(results[1].scores)):
-        return [link_to("two-rates", "Compare the two rates", fields, carry)]
+        return [link_to("two-rates", f"Compare {which} rates", fields, carry)]
     if all(each.is_pass_fail for each in results):
-        return [link_to("mcnemar", "Compare the two, task by task", fields, carry)]
-    return [link_to("ab", "Compare the two systems' scores", fields, carry)]
+        return [link_to("mcnemar", f"Compare {which}, task by task", fields, carry)]
+    return [link_to("ab", f"Compare {which} systems' scores", fields, carry)]
 
 
 def routes_for(
@@ -104,7 +106,8 @@ def routes_for(
     systems = [chosen for each in by_file for chosen in each]
     ranks = link_to("ranks", _RANKS[2], fields, {"table": "files"})
     if len(files) == 1:
-        links = _for_two(systems[:2], {"a": "files"}, fields) if len(systems) > 1 else []
+        which = "the first two" if len(systems) > 2 else "the two"
+        links = _for_two(systems[:2], {"a": "files"}, fields, which) if len(systems) > 1 else []
         return [*[ranks] * (len(systems) > 2), *links, *_for_one(systems[0] if systems else None, "files", fields)]
     firsts = [each[0] for each in by_file if each]
     firsts = firsts if len(firsts) == len(files) else []

@@ -83,7 +83,8 @@ def _sentence(given: Inputs, solved: Solved, fatal: Sequence[Event] | None, miss
         sentence = f"The chance of being down at {_period(mission)} is {percent(success.complement)}."
     part = solved.weakest
     if part and len(solved.parts) > 1 and (share := _removed(part, success)):
-        sentence += f" Work on {spoken(part)} first: were it perfect, {percent(share)} of that would go."
+        gone = "nearly all" if 0.999 < share < 1 else percent(share)
+        sentence += f" Work on {spoken(part)} first: were it perfect, {gone} of that would go."
     if fatal is not None:
         names = [quoted(name_of(each)) for each in fatal if each.kind == "leaf"]
         names += [f"a common cause in {quoted(name_of(each))}" for each in fatal if each.kind != "leaf"]
