@@ -71,7 +71,6 @@ def _context(question: Question, site: str | None) -> dict[str, Any]:
     report = ask(instrument, {control.name: control.value for control in controls if control.active})
     return {
         "instrument": instrument,
-        "tab": question.fields.get(TAB, instrument.tab),
         "page": page_of(instrument.name),
         "controls": controls,
         "presets": [(label, json.dumps(dict(fields))) for label, fields in instrument.presets],
@@ -92,4 +91,5 @@ def render_link(question: Question, site: str | None) -> str:
 def render_element(questions: Sequence[Question], placement: Placement) -> str:
     """Return one calculator, or several as tabs. Raises `InputError` for values that give no answer."""
     calculators = [_context(question, placement.site) for question in questions]
-    return render("element.html", calculators=calculators, placement=placement).strip()
+    tabs = [question.fields.get(TAB, load(question.instrument).tab) for question in questions]
+    return render("element.html", calculators=calculators, tabs=tabs, placement=placement).strip()

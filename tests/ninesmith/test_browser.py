@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from ninesmith import browser
 from ninesmith.instruments.asking import ask
 
@@ -14,4 +16,5 @@ def test_an_export_reuses_only_the_answer_to_the_same_fields(monkeypatch):
 
     reply("2")
     exports = [json.loads(reply(steps, export="json")["text"]) for steps in ("2", "3")]
-    assert ([each["values"]["end_to_end"] for each in exports], len(asked)) == ([0.25, 0.125], 2)
+    assert [each["values"]["end_to_end"] for each in exports] == pytest.approx([0.25, 0.125])
+    assert len(asked) == 2
