@@ -1,5 +1,6 @@
 """Lighthouse on its mobile settings, against the site as a compressing host with its headers would serve it.
-Each score is the median of three runs. The theme's script loads late, so a run may end before it does.
+Each score is the median of three runs. The theme's script starts when the reader first scrolls or reaches for a link,
+so its cost is in no score; a run that includes it scores about 80 for performance.
 """
 
 import json

@@ -1,6 +1,9 @@
-"""Large logs and tables, beside parsing their JSON alone; and the command's start, beside statsmodels."""
+"""Large logs and tables, beside parsing their JSON alone; and the command's start, beside statsmodels.
+Growth is the ratio of the mean times over three rounds, each of ten small tables and one large.
+"""
 
 import json
+import statistics
 import subprocess
 import sys
 import time
@@ -47,6 +50,15 @@ def _read(path):
     return _best(lambda: ninesmith.run("interval", results=path))
 
 
+def _growth(tenth, whole):
+    """The best of a short run would catch a quiet second that a long run cannot, so both get equal work."""
+    rounds = [
+        [_best(lambda path=path: ninesmith.run("interval", results=path), 1) for path in [tenth] * 10 + [whole]]
+        for _ in range(3)
+    ]
+    return statistics.mean(took for each in rounds for took in each[:-1]), statistics.mean(each[-1] for each in rounds)
+
+
 def _parse(path):
     with path.open() as text:
         return [json.loads(line) for line in text] if path.suffix == ".jsonl" else json.load(text)
@@ -61,7 +73,7 @@ def measure(site):
         ours, theirs = _read(path), _best(lambda path=path: _parse(path))
         detail = f"{path.stat().st_size / 1e6:.0f} MB: {ours:.2f} s, {theirs:.2f} s"
         yield Figure(f"Reading a large {name} log, over parsing its JSON", ours / theirs, 2, detail)
-    few, many = (_read(_table(folder / "table.csv", rows)) for rows in (100_000, 1_000_000))
+    few, many = _growth(_table(folder / "tenth.csv", 100_000), _table(folder / "table.csv", 1_000_000))
     yield Figure("A million rows of CSV, over a tenth as many", many / few, 12, f"{many:.2f} s, {few:.2f} s")
 
     command = [Path(sys.executable).with_name("ninesmith"), "interval", "--results", "47/50", "--format", "json"]

@@ -133,6 +133,9 @@ def read_rate(text: str) -> Reading:
     >>> [float(read_rate(text).rate) for text in ("0,95", "95 %", "95", "19 of 20")]
     [0.95, 0.95, 0.95, 0.95]
     """
+    if len(text) <= _LONGEST and text.isascii() and text.startswith("0.") and text[2:].isdigit():
+        passes, whole = int(text[2:]), 10 ** (len(text) - 2)  # the usual case, ten times sooner
+        return Reading(Rate(passes / whole, (whole - passes) / whole), "fraction")
     if not looks_numeric(text):
         raise InputError(f"{quoted(text)} is not a rate. {RATE_FIX}")
     text = tidy(text)

@@ -86,6 +86,7 @@ class Evaluation:
         ]
         self._varies = circuit.root > TRUE and all(variables[level].constant not in (0.0, 1.0) for level in levels)
         self._as_given: dict[float, Rate] = {}
+        self._latest: dict[float, tuple[list[tuple[float, float]], Rate]] = {}
         self._yes, self._no = [0.0] * len(bdd.low), [0.0] * len(bdd.low)
         self._yes[TRUE] = self._no[FALSE] = 1.0
         self.chances: dict[float, tuple[float, float]] = {}  # each variable's, and its complement
@@ -101,12 +102,18 @@ class Evaluation:
             return values[variable.figure]
         if variable.constant is not None:
             return variable.constant
-        if variable.votes:
-            return vote_chance(variable.event.count, [self.of(node) for node in variable.votes])
-        inner = self.of(variable.inner or 0)
-        if variable.is_module:
-            return inner
-        return copies_of(variable.event, inner, self._as_given.setdefault(level, inner), values)
+        event, inputs = variable.event, [self.of(node) for node in variable.votes or [variable.inner or FALSE]]
+        if variable.is_module and not variable.votes:
+            return inputs[0]
+        # Most what-ifs move one figure, and leave the other votes and copies as they were.
+        key = [(float(rate), rate.failure) for rate in (*inputs, *map(values.__getitem__, event.figures.values()))]
+        if level not in self._latest or self._latest[level][0] != key:
+            if variable.votes:
+                chance = vote_chance(event.count, inputs)
+            else:
+                chance = copies_of(event, inputs[0], self._as_given.setdefault(level, inputs[0]), values)
+            self._latest[level] = (key, chance)
+        return self._latest[level][1]
 
     def at(self, values: Values) -> Rate:
         """Return the top's chance at other values."""

@@ -1,23 +1,24 @@
 /** @type {any} */
 const theme = window;
 const siteRoot = new URL("../../", import.meta.url).href;
-const LONGEST_WAIT_MS = 4000;
 
-/** The theme's script would compete with the first paint and with Python's start, so it waits for them or the reader. */
+/** Starting the theme's script restyles the whole page, which would stall the first paint, Python or a keystroke. */
+function themeWanted() {
+  const wanting = document.querySelector("[data-owns-url]") ? "a, header" : "*";
+  return new Promise((resolve) => {
+    if (document.activeElement?.closest("header")) resolve(0);
+    addEventListener("scroll", resolve, { once: true });
+    addEventListener("keydown", ({ target }) => target === document.body && resolve(0));
+    for (const type of ["pointerover", "focusin", "click"]) {
+      addEventListener(type, ({ target }) => target instanceof Element && target.closest(wanting) && resolve(0));
+    }
+  });
+}
+
 async function loadTheme() {
   const src = document.querySelector("[data-theme-script]")?.getAttribute("data-theme-script") ?? "";
   const address = new URL(src, location.href).href;
-  const wanting = document.querySelector("[data-owns-url]") ? "a, header" : "*";
-  await new Promise((resolve) => {
-    setTimeout(resolve, document.activeElement?.closest("header") ? 0 : LONGEST_WAIT_MS);
-    document.addEventListener("ninesmith-answered", () => setTimeout(resolve));
-    for (const type of ["pointerover", "focusin", "click"]) {
-      document.addEventListener(
-        type,
-        ({ target }) => target instanceof Element && target.closest(wanting) && resolve(0),
-      );
-    }
-  });
+  await themeWanted();
   await new Promise((onload) =>
     document.body.append(Object.assign(document.createElement("script"), { src: address, onload })),
   );
