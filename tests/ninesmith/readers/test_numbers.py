@@ -29,6 +29,7 @@ def test_spellings_of_a_rate(text):
 
 def test_twelve_nines_and_counts_are_kept_exactly():
     assert read_rate("99.9999999999%").rate.failure == 1e-12
+    assert read_rate("0.999999999999").rate.failure == 1e-12
     assert read_rate("95/100").rate.counts == (95, 100)
     assert read_rate("99,999%").rate.failure == 1e-5
 
