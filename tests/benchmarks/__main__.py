@@ -6,7 +6,9 @@
 import re
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
 from tests.support.sites import ROOT, build_real_site
@@ -25,15 +27,22 @@ def record(group, method, figures):
     PAGE.write_text("".join(parts).rstrip() + "\n", "utf-8")
 
 
+def measure(group, site):
+    """Return how many of the group's targets were missed."""
+    module, figures = import_module(f"tests.benchmarks.bench_{group}"), []
+    for figure in module.measure(site):
+        figures.append(figure)
+        print(figure, flush=True)
+    if figures:  # a group that was skipped keeps its last figures
+        record(group, module.__doc__, figures)
+    return sum(not figure.is_met for figure in figures)
+
+
 missed = 0
 with tempfile.TemporaryDirectory() as scratch:
-    site = build_real_site(Path(scratch, "site"))
-    for group in sys.argv[1:] or GROUPS:
-        module, figures = import_module(f"tests.benchmarks.bench_{group}"), []
-        for figure in module.measure(site):
-            missed += not figure.is_met
-            figures.append(figure)
-            print(figure, flush=True)
-        if figures:  # a group that was skipped keeps its last figures
-            record(group, module.__doc__, figures)
+    built = build_real_site(Path(scratch, "site"))
+    for name in sys.argv[1:] or GROUPS:
+        # A process each: a command's peak memory starts from that of the process that ran it.
+        with ProcessPoolExecutor(1, get_context("fork")) as alone:
+            missed += alone.submit(measure, name, built).result()
 sys.exit(1 if missed else 0)
