@@ -86,14 +86,22 @@ class Search:
         self._sieve: set[int] = set()
         self._unseen: set[Words] = set()  # tuples, since hashes collide: they have 32 bits in the browser
         for words in self._words:
-            if len(words) >= ngram:
-                self._unseen.update(_ngrams(words, ngram))
-                self._sieve.update(map(hash, _ngrams(words, self._block)))
+            self._unseen.update(_ngrams(words, ngram))
+        self._test_words, self._words_to_renewal = total, 0
+        self._renew_sieve()
         self._seen: dict[Words, tuple[int, int]] = {}
         self._whole: dict[Words | str, Match] = {}
         self._folded: dict[str, Match | None] = dict.fromkeys(map(folded, test))
         self._raw: dict[str, Match | None] = dict.fromkeys(test)
         self._texts = 0
+
+    def _renew_sieve(self) -> None:
+        """Leave out the items that are wholly found, so that their further copies cost no more than other text."""
+        self._sieve.clear()
+        for words in self._words:
+            if not self._unseen.isdisjoint(_ngrams(words, self._size)):
+                self._sieve.update(map(hash, _ngrams(words, self._block)))
+        self._words_to_renewal = 4 * self._test_words  # which keeps renewals a small share of the work
 
     def scan(self, texts: Iterable[tuple[int, str]], file: int = 0) -> None:
         """Look through one file's texts, each with its line. No n-gram spans two texts."""
@@ -127,6 +135,9 @@ class Search:
                 if (ngram := words[start : start + size]) in unseen:
                     unseen.remove(ngram)
                     self._seen[ngram] = place
+        self._words_to_renewal -= len(words)
+        if self._words_to_renewal < 0:
+            self._renew_sieve()
 
     def _longest_run(self, words: Words, places: dict[int, tuple[int, int]]) -> Match:
         lengths: dict[int, int] = {}

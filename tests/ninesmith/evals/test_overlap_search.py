@@ -44,6 +44,16 @@ def test_colliding_hashes_flag_nothing(monkeypatch):
     assert [item.matched for item in find_overlap(["a b c d"], ["w x y z", "b c d e"], 3).items] == [0, 1]
 
 
+def test_many_copies_of_one_item_hide_neither_the_rest_of_another_nor_a_late_leak():
+    train = [*["so a b c d", "so p q r"] * 100, "so q r s", "so x y z"]
+    found = find_overlap(train, ["a b c d", "p q r s", "w x y z"], 3)
+    assert [(item.matched, item.covered, item.match.line) for item in found.items] == [
+        (2, 4, 1),
+        (2, 4, 2),
+        (1, 3, 202),
+    ]
+
+
 def test_each_item_gets_its_strictest_match_and_where_it_is():
     train = ["one two!", "ONE  two", "one two", "???", "so x y z w said"]
     found = find_overlap(train, ["one two", "One Two", "one, two", "???", "!!!", "a x y z w b"], 3)
