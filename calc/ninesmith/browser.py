@@ -24,7 +24,7 @@ _BUFFER = 1 << 20
 # The files each calculator on the page holds, with whatever was parsed from them.
 _held: dict[int, dict[int, Source]] = {}
 # Each calculator's last question and its report, so that a copy or a download does not work it out again.
-_last: dict[int, tuple[Asked, Report]] = {}
+_last: dict[int, tuple[tuple[str, Asked], Report]] = {}
 
 
 class _PageFile(io.RawIOBase):
@@ -115,6 +115,14 @@ def _problem(instrument: Instrument, error: InputError) -> dict[str, str | None]
     return {"field": error.field if field else None, "text": error.describe(field.label if field else None)}
 
 
+def _report(owner: int, instrument: Instrument, asked: Asked, progress: Progress, *, may_reuse: bool) -> Report:
+    question = (instrument.name, asked)
+    if not (may_reuse and owner in _last and _last[owner][0] == question):
+        _last.pop(owner, None)  # or a refused question would keep a forgotten file's rows
+        _last[owner] = question, ask(instrument, asked, progress)
+    return _last[owner][1]
+
+
 def handle(request_json: str, read_into: ReadInto, progress: Progress = no_progress) -> str:
     request = json.loads(request_json)
     instrument = load(request["instrument"])
@@ -124,10 +132,7 @@ def handle(request_json: str, read_into: ReadInto, progress: Progress = no_progr
         if kind == "pasted":
             return json.dumps({"block": _pasted_block(instrument, request["fields"])})
         asked = {**request["fields"], **_sources(request["owner"], request["files"], read_into)}
-        before, report = _last.get(request["owner"], (None, None))
-        if not (kind and report and report.instrument == instrument.name and before == asked):
-            report = ask(instrument, asked, progress)
-            _last[request["owner"]] = asked, report
+        report = _report(request["owner"], instrument, asked, progress, may_reuse=bool(kind))
     except InputError as error:
         errors = [_problem(instrument, each) for each in (error, *error.others)]
         return json.dumps({"errors": errors, "sheets": sheets(instrument, asked)})
