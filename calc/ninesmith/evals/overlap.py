@@ -87,7 +87,7 @@ class Search:
         self._unseen: set[Words] = set()  # tuples, since hashes collide: they have 32 bits in the browser
         for words in self._words:
             self._unseen.update(_ngrams(words, ngram))
-        self._test_words, self._words_to_renewal = total, 0
+        self._test_words = total
         self._renew_sieve()
         self._seen: dict[Words, tuple[int, int]] = {}
         self._whole: dict[Words | str, Match] = {}

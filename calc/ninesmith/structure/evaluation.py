@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ninesmith.data.errors import InputError
 from ninesmith.data.model import Event, Figure, Life, Model
@@ -102,17 +102,22 @@ class Evaluation:
             return values[variable.figure]
         if variable.constant is not None:
             return variable.constant
-        event, inputs = variable.event, [self.of(node) for node in variable.votes or [variable.inner or FALSE]]
-        if variable.is_module and not variable.votes:
-            return inputs[0]
-        # Most what-ifs move one figure, and leave the other votes and copies as they were.
-        key = [(float(rate), rate.failure) for rate in (*inputs, *map(values.__getitem__, event.figures.values()))]
+        event = variable.event
+        if variable.votes:
+            votes = [self.of(node) for node in variable.votes]
+            return self._reused(level, votes, lambda: vote_chance(event.count, votes))
+        inner = self.of(variable.inner or 0)
+        if variable.is_module:
+            return inner
+        inputs = [inner, *(values[figure] for figure in event.figures.values())]
+        as_given = self._as_given.setdefault(level, inner)
+        return self._reused(level, inputs, lambda: copies_of(event, inner, as_given, values))
+
+    def _reused(self, level: float, inputs: Iterable[Rate], work_out: Callable[[], Rate]) -> Rate:
+        """Most what-ifs move one figure, and leave the other votes and copies as they were."""
+        key = [(float(rate), rate.failure) for rate in inputs]
         if level not in self._latest or self._latest[level][0] != key:
-            if variable.votes:
-                chance = vote_chance(event.count, inputs)
-            else:
-                chance = copies_of(event, inputs[0], self._as_given.setdefault(level, inputs[0]), values)
-            self._latest[level] = (key, chance)
+            self._latest[level] = (key, work_out())
         return self._latest[level][1]
 
     def at(self, values: Values) -> Rate:

@@ -141,12 +141,9 @@ def answer(given: Inputs) -> Answer:
     what = "pass rate" if results.is_pass_fail else "mean score"
     sentence = f"{evidence}. At {confidence} confidence, the true {what} is {_claim(best.limits, given.sides)}."
     limits = {method.key: method.limits for method in methods}
+    method_name = "Wilson" if counts else "plus-one-task"
     told = Answer(
-        headline=Headline(
-            what.capitalize(),
-            str(percent(estimate)),
-            f"{level} {span(best.limits)} ({best.label.replace('Plus', 'plus')})",
-        ),
+        headline=Headline(what.capitalize(), str(percent(estimate)), f"{level} {span(best.limits)} ({method_name})"),
         sentence=f"{sentence} {plan if needed > results.tasks else f'That is already within {precision}.'}",
         values={
             "estimate": estimate,
