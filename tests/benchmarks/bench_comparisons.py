@@ -9,7 +9,7 @@ from scipy import stats
 
 from ninesmith.evals.paired_scores import RESAMPLES, compare_scores
 from ninesmith.instruments.catalogue import load, page_of
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import Figure, edit_times, keystroke_figure, p95
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
@@ -48,8 +48,7 @@ def measure(site):
         for name in ("mcnemar", "two-rates", "ab"):
             calc = open_calc(page, server.url + page_of(name), name)
             slowest = max((_preset_times(calc, preset) for preset in load(name).presets), key=p95)
-            median = f"median {statistics.median(slowest):.1f}"
-            yield Figure(f"Slowest preset of {name}, p95 ms", p95(slowest), 50, median)
+            yield keystroke_figure(f"Slowest preset of {name}", slowest, 50)
         calc.fill(range="")
         tables = ("\n".join(["a,b", *(f"{a:.6f},{b:.6f}" for a, b in _scores(seed))]) for seed in range(5))
         seconds = statistics.median(edit_times(calc, "scores", tables)) / 1000

@@ -1,9 +1,7 @@
 """`gate`: an edit to each preset, in the browser."""
 
-import statistics
-
 from ninesmith.instruments.catalogue import load
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
@@ -16,4 +14,4 @@ def measure(site):
             gate.wait()
             name = "margin" if "margin" in fields else "threshold"
             times = edit_times(gate, name, (f"{float(fields[name][:-1]) + n / 100:.2f}%" for n in range(1, 61)))
-            yield Figure(f"gate, {label}, p95 ms", p95(times), 50, f"median {statistics.median(times):.1f}")
+            yield keystroke_figure(f"gate, {label}", times, 50)

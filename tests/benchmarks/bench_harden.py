@@ -2,17 +2,16 @@
 
 import itertools
 import random
-import statistics
 
 from ninesmith.instruments.catalogue import load, page_of
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
 
 def _figure(name, calc, edits, target):
     times = edit_times(calc, "target", itertools.islice(itertools.cycle(("50%", "80%", "90%")), edits))
-    return Figure(f"Keystroke in harden: {name}, p95 ms", p95(times), target, f"median {statistics.median(times):.1f}")
+    return keystroke_figure(f"Keystroke in harden: {name}", times, target)
 
 
 def measure(site):

@@ -1,9 +1,7 @@
 """`interval`: an edit to each preset, in the browser."""
 
-import statistics
-
 from ninesmith.instruments.catalogue import load, page_of
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
@@ -15,4 +13,4 @@ def measure(site):
             calc.button(preset.label).click()
             calc.wait()
             times = edit_times(calc, "confidence", (f"{90 + n / 10:.1f}%" for n in range(60)))
-            yield Figure(f"interval, {preset.label}, p95 ms", p95(times), 50, f"median {statistics.median(times):.1f}")
+            yield keystroke_figure(f"interval, {preset.label}", times, 50)

@@ -1,11 +1,10 @@
 """Keystrokes in `mtbf`, on its example and on a long export."""
 
 import itertools
-import statistics
 from datetime import datetime, timedelta
 
 from ninesmith.instruments.catalogue import page_of
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
@@ -16,7 +15,7 @@ _LONG = "start,duration (min)\n" + "\n".join(
 
 def _figure(name, calc, edits, target):
     times = edit_times(calc, "end", itertools.islice(itertools.cycle(("2025-03-30", "2025-03-31")), edits))
-    return Figure(f"{name}, p95 ms", p95(times), target, f"median {statistics.median(times):.1f}")
+    return keystroke_figure(name, times, target)
 
 
 def measure(site):

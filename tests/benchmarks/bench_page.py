@@ -10,7 +10,7 @@ import statistics
 from ninesmith_site.runtime.archives import pack
 from ninesmith_site.runtime.bundle import package_sources
 from ninesmith_site.runtime.download import pyodide_folder
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import Figure, edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server, is_foreign
 from tests.support.sites import ROOT, mkdocs_build
@@ -64,7 +64,7 @@ def measure(site):
         yield Figure("Runtime for the first answer, MB gzipped", size / 1e6, 5.2)
         yield Figure("Requests to other origins", sum(map(is_foreign, urls)), 0)
         times = edit_times(chain, "rate", (f"{90 + n / 21:.2f}%" for n in range(200)))
-        yield Figure("Keystroke to result in chain, p95 ms", p95(times), 16, f"median {statistics.median(times):.1f}")
+        yield keystroke_figure("Keystroke to result in chain", times, 16)
         page.close()
         rounds = [[_cold_start(browser, server.url) for server in (ours, stock)] for _ in range(ROUNDS)]
         mine, theirs = map(statistics.median, zip(*rounds, strict=True))

@@ -46,17 +46,17 @@ def _table(path, rows):
     return path
 
 
-def _read(path):
-    return _best(lambda: ninesmith.run("interval", results=path))
+def _read(path, rounds=3):
+    return _best(lambda: ninesmith.run("interval", results=path), rounds)
 
 
 def _growth(tenth, whole):
     """The best of a short run would catch a quiet second that a long run cannot, so both get equal work."""
-    rounds = [
-        [_best(lambda path=path: ninesmith.run("interval", results=path), 1) for path in [tenth] * 10 + [whole]]
-        for _ in range(3)
-    ]
-    return statistics.mean(took for each in rounds for took in each[:-1]), statistics.mean(each[-1] for each in rounds)
+    few, many = [], []
+    for _ in range(3):
+        few += [_read(tenth, rounds=1) for _ in range(10)]
+        many.append(_read(whole, rounds=1))
+    return statistics.mean(few), statistics.mean(many)
 
 
 def _parse(path):

@@ -1,10 +1,9 @@
 """Keystrokes in `repeats` and `decision`, on each preset, and in `repeats` on large suites."""
 
 import itertools
-import statistics
 
 from ninesmith.instruments.catalogue import load, page_of
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
@@ -17,7 +16,7 @@ _LARGE = {
 
 def _figure(name, calc, field, texts, edits, target):
     times = edit_times(calc, field, itertools.islice(itertools.cycle(texts), edits))
-    return Figure(f"{name}, p95 ms", p95(times), target, f"median {statistics.median(times):.1f}")
+    return keystroke_figure(name, times, target)
 
 
 def measure(site):

@@ -1,10 +1,8 @@
 """`sample-size` in the browser: its presets, and exact sizes of about 5,000 runs per arm."""
 
-import statistics
-
 from ninesmith.instruments.catalogue import load, page_of
 from ninesmith.report.recipes import link_fragment
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import Figure, edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
@@ -31,7 +29,7 @@ def measure(site):
         page = browser.new_page(service_workers="block")
         for label, fields in [("Example", {"baseline": "90%", "drop": "5%"}), *load(NAME).presets]:
             times = _times(open_calc(page, url + link_fragment(NAME, fields), NAME), fields, 60)
-            yield Figure(f"{NAME}, {label}, p95 ms", p95(times), 50, f"median {statistics.median(times):.1f}")
+            yield keystroke_figure(f"{NAME}, {label}", times, 50)
         slowest = []
         for fields in LARGE:
             calc = open_calc(page, url + link_fragment(NAME, fields), NAME)

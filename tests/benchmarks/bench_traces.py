@@ -1,10 +1,9 @@
 """Keystrokes in `traces` and `horizon`, on their examples and on large files."""
 
 import itertools
-import statistics
 
 from ninesmith.instruments.catalogue import page_of
-from tests.benchmarks.figures import Figure, edit_times, p95
+from tests.benchmarks.figures import edit_times, keystroke_figure
 from tests.support.browser import launched, open_calc
 from tests.support.server import Server
 
@@ -18,7 +17,7 @@ _LARGE = {
 
 def _figure(name, calc, edits, target):
     times = edit_times(calc, "confidence", itertools.islice(itertools.cycle(("90%", "99%", "95%")), edits))
-    return Figure(f"{name}, p95 ms", p95(times), target, f"median {statistics.median(times):.1f}")
+    return keystroke_figure(name, times, target)
 
 
 def measure(site):

@@ -30,6 +30,10 @@ def p95(times):
     return statistics.quantiles(times, n=20)[-1]
 
 
+def keystroke_figure(name, times, target):
+    return Figure(f"{name}, p95 ms", p95(times), target, f"median {statistics.median(times):.1f}")
+
+
 # From an input event to the updated, laid-out result. Each text differs from the one before.
 _EDIT = """async (control, texts) => {
     const calculator = control.closest("ninesmith-calc");
